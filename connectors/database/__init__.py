@@ -1,0 +1,1 @@
+"""The archive's record in SQL. What is pending is a query, so resuming is running again."""

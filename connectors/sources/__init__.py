@@ -1,0 +1,1 @@
+"""Where pages come from. Sources are only ever read."""

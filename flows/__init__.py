@@ -1,0 +1,1 @@
+"""The Prefect flow, its settings and the `lown` command."""

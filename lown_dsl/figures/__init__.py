@@ -1,0 +1,1 @@
+"""Finding the pictures on a page, and the captions printed with them."""

@@ -32,7 +32,7 @@ def percent(share: float | None) -> str:
 
 @contextmanager
 def progress_bar(title: str, total: int, unit: str) -> Iterator[Callable[[], None]]:
-    """A bar with the time left, or a line now and then in a log. Call the result after each item."""
+    """A bar with the time left, or a line now and then in a log. Call it after each item."""
     from rich import progress
 
     bar = progress.Progress(

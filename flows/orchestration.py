@@ -27,7 +27,7 @@ def prefect_session(archive: Path) -> Iterator[None]:
         yield
         return
     home = archive / "prefect"
-    with _embedded_server(home):
+    with embedded_server(home):
         _await_server("in the archive", f"See {home / 'server.log'}. Deleting {home} is safe.")
         started = datetime.now(UTC)
         try:
@@ -55,7 +55,7 @@ def _profile() -> dict[str, str]:
 
 
 @contextmanager
-def _embedded_server(home: Path) -> Iterator[None]:
+def embedded_server(home: Path) -> Iterator[None]:
     home.mkdir(exist_ok=True)
     password = f"lown:{secrets.token_urlsafe()}"  # other users of this machine can reach loopback
     with socket.create_server(("127.0.0.1", 0)) as listener, (home / "server.log").open("w") as log:
@@ -108,13 +108,13 @@ def _await_server(where: str, remedy: str) -> None:
 def _await_history(since: datetime) -> None:
     """Task states travel as background events, which are lost if the server stops first."""
     from prefect.client.orchestration import get_client
-    from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterStartTime
+    from prefect.client.schemas.filters import FlowRunFilter
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker
 
     EventsWorker.drain_all(timeout=SHUTDOWN_SECONDS)
     APILogWorker.drain_all(timeout=SHUTDOWN_SECONDS)
-    ours = FlowRunFilter(start_time=FlowRunFilterStartTime(after_=since))
+    ours = FlowRunFilter.model_validate({"start_time": {"after_": since}})
     deadline, seen = time.monotonic() + SHUTDOWN_SECONDS, None
     with get_client(sync_client=True) as client:
         while time.monotonic() < deadline:

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import batched
 from pathlib import Path
@@ -42,8 +43,9 @@ def _run_stage(kind: type[Stage], database: Engine, scope: Scope, settings: Sett
         stage = kind(settings)
 
         def work(refs: Sequence[PageRef]) -> None:
-            for _ in stage.run(database, refs):
-                advance()
+            with closing(stage.run(database, refs)) as stored:
+                for _ in stored:
+                    advance()
 
         for shard in batched(keys, SHARD_PAGES_PER_WORKER * settings.workers, strict=False):
             with database.connect() as connection:

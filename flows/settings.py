@@ -45,7 +45,7 @@ def load_settings(**flags: Any) -> Settings:
         for name, value in layer.items()
         if value not in (None, "", [])
     }
-    archive = Path(given.get("archive", DEFAULT_ARCHIVE)).resolve()
+    archive = Path(given.get("archive") or DEFAULT_ARCHIVE).resolve()
     path = archive / "lown.toml"
     try:
         return Settings.model_validate(read_toml(path) | given | {"archive": archive})

@@ -1,6 +1,6 @@
 """The stages. Each takes pages, does its work, and stores a page at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import ClassVar, Protocol
@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from connectors.database import pending, results
 from connectors.database.results import PageRef
 from connectors.ocr.tesseract import find_tesseract, one_thread_each
-from connectors.sources.scans import decode_page
+from connectors.sources.scans import decode_page, size_of
 from flows.recognition import recognise
 from flows.settings import Settings, Skippable
 from lown_dsl.caption import Picture, load_captioner
@@ -28,22 +28,24 @@ class Stage(Protocol):
 
     def __init__(self, settings: Settings) -> None: ...
 
-    def run(self, database: Engine, refs: Sequence[PageRef]) -> Iterator[PageRef]:
+    def run(self, database: Engine, refs: Sequence[PageRef]) -> Generator[PageRef]:
         """Yield each page once its result or its failure is stored."""
 
 
 class Reading:
-    title = "Reading"
-    need = pending.READING
+    title: ClassVar[str] = "Reading"
+    need: ClassVar[pending.Need] = pending.READING
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._tesseract = find_tesseract(settings.language, settings.ocr_timeout)
 
-    def run(self, database: Engine, refs: Sequence[PageRef]) -> Iterator[PageRef]:
+    def run(self, database: Engine, refs: Sequence[PageRef]) -> Generator[PageRef]:
         # Threads are enough: each one spends its time waiting for a Tesseract process. Only this
         # thread stores, so a process that Ctrl-C ended is not recorded as a failed page.
         pool = ThreadPoolExecutor(self._settings.workers)
+        # Largest first, so that no core is left alone with a broadsheet at the end.
+        refs = sorted(refs, key=lambda ref: -size_of(ref.path))
         with one_thread_each(), pool:
             try:
                 jobs = {
@@ -60,13 +62,13 @@ class Reading:
 
 
 class Repairing:
-    title = "Repairing"
-    need = pending.REPAIR
+    title: ClassVar[str] = "Repairing"
+    need: ClassVar[pending.Need] = pending.REPAIR
 
     def __init__(self, settings: Settings) -> None:
         self._editor = load_editor(settings.editor)
 
-    def run(self, database: Engine, refs: Sequence[PageRef]) -> Iterator[PageRef]:
+    def run(self, database: Engine, refs: Sequence[PageRef]) -> Generator[PageRef]:
         for ref in refs:
             with _failing_alone(database, ref, self.title):
                 with database.connect() as connection:
@@ -78,14 +80,14 @@ class Repairing:
 
 
 class Describing:
-    title = "Describing"
-    need = pending.DESCRIPTIONS
+    title: ClassVar[str] = "Describing"
+    need: ClassVar[pending.Need] = pending.DESCRIPTIONS
 
     def __init__(self, settings: Settings) -> None:
         self._archive = settings.archive
         self._captioner = load_captioner(settings.captioner)
 
-    def run(self, database: Engine, refs: Sequence[PageRef]) -> Iterator[PageRef]:
+    def run(self, database: Engine, refs: Sequence[PageRef]) -> Generator[PageRef]:
         for ref in refs:
             with _failing_alone(database, ref, self.title):
                 with database.connect() as connection:
@@ -106,13 +108,13 @@ class Describing:
 
 
 class Scoring:
-    title = "Scoring"
-    need = pending.SCORING
+    title: ClassVar[str] = "Scoring"
+    need: ClassVar[pending.Need] = pending.SCORING
 
     def __init__(self, settings: Settings) -> None:
         """Scoring needs no model."""
 
-    def run(self, database: Engine, refs: Sequence[PageRef]) -> Iterator[PageRef]:
+    def run(self, database: Engine, refs: Sequence[PageRef]) -> Generator[PageRef]:
         for ref in refs:
             with database.begin() as connection:
                 truth, raw, text = results.load_texts(connection, ref)

@@ -105,13 +105,19 @@ def score(truth: str, raw: str, repaired: str) -> Score:
     truth_words, raw_words, repaired_words = map(normalised_words, (truth, raw, repaired))
     words_before, right_before = _align(truth_words, raw_words)
     words_after, right_after = _align(truth_words, repaired_words)
+    # Where columns were read out of order, one edit can tip the whole alignment to another column.
+    # A word that repair did not touch is neither fixed nor broken by that.
+    untouched = _align(raw_words, repaired_words)[1]
+    untouched_after = set(untouched.values())
+    only_before = right_before.keys() - right_after.keys()
+    only_after = right_after.keys() - right_before.keys()
     return Score(
         raw_words=words_before,
         words=words_after,
         raw_characters=_align(" ".join(truth_words), " ".join(raw_words))[0],
         characters=_align(" ".join(truth_words), " ".join(repaired_words))[0],
-        fixed=len(right_after - right_before),
-        broken=len(right_before - right_after),
+        fixed=sum(right_after[place] not in untouched_after for place in only_after),
+        broken=sum(right_before[place] not in untouched for place in only_before),
     )
 
 
@@ -145,13 +151,16 @@ def summarise(scores: Sequence[Score]) -> Summary:
     )
 
 
-def _align(truth: Sequence[str], text: Sequence[str]) -> tuple[Counts, set[int]]:
-    """The counts of the cheapest alignment, and the places in `truth` that `text` has right."""
+def _align(truth: Sequence[str], text: Sequence[str]) -> tuple[Counts, dict[int, int]]:
+    """The counts of the cheapest alignment, and its hits: places in `truth` to places in `text`."""
     operations = Levenshtein.editops(truth, text)
     kinds = Counter(operation.tag for operation in operations)
-    wrong = {operation.src_pos for operation in operations if operation.tag != "insert"}
-    right = set(range(len(truth))) - wrong
-    return Counts(len(right), kinds["replace"], kinds["delete"], kinds["insert"]), right
+    hits = {
+        block.a + step: block.b + step
+        for block in operations.as_matching_blocks()
+        for step in range(block.size)
+    }
+    return Counts(len(hits), kinds["replace"], kinds["delete"], kinds["insert"]), hits
 
 
 def _share_kept(clean: int, broken: int) -> float | None:

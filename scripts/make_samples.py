@@ -19,31 +19,32 @@ WEAR = 0.3
 CAPTION = "THE PACKET LEAVING THE HARBOUR."
 
 FIRST_PAGE = """THE HARBOUR AND ITS TRADE
-The harbour lies at the mouth of a shallow river, and is sheltered from the west by a long bank of \
-shingle. At low water nothing larger than a fishing boat can cross the bar, and the masters of the \
-coasting vessels are obliged to wait in the roads until the tide shall serve. The merchants of the \
-town have several times petitioned for a stone pier, but the expense has always been thought greater \
-than the trade would bear.
-The principal exports are corn, wool and timber, which are brought down from the country in barges. \
-Coal and salt are received in return. A packet sails every week, when the weather will permit, and \
-carries the letters together with such passengers as are willing to endure the voyage."""
+The harbour lies at the mouth of a shallow river, and is sheltered from the west by a long bank \
+of shingle. At low water nothing larger than a fishing boat can cross the bar, and the masters \
+of the coasting vessels are obliged to wait in the roads until the tide shall serve. The \
+merchants of the town have several times petitioned for a stone pier, but the expense has always \
+been thought greater than the trade would bear.
+The principal exports are corn, wool and timber, which are brought down from the country in \
+barges. Coal and salt are received in return. A packet sails every week, when the weather will \
+permit, and carries the letters together with such passengers as are willing to endure the \
+voyage."""
 SECOND_PAGE = """THE GREAT STORM
-The oldest inhabitants still speak of the winter in which the sea broke through the bank. The wind \
-had been rising since the morning, and before midnight the water stood above the steps of the \
-custom house. Many families were taken from their upper windows in boats, and were lodged in the \
-church until the flood had fallen. It is remarkable that every person in the lower town was saved, \
-although the greater part of their furniture was carried away.
-A public meeting was held on the following day, at which it was resolved to open a subscription for \
-the relief of the sufferers. The farmers of the neighbourhood sent wagons of bread and blankets, and \
-the carpenters offered their labour without charge. Within a month the breach had been closed with \
-stakes and clay, and the business of the port went forward as before.
+The oldest inhabitants still speak of the winter in which the sea broke through the bank. The \
+wind had been rising since the morning, and before midnight the water stood above the steps of \
+the custom house. Many families were taken from their upper windows in boats, and were lodged in \
+the church until the flood had fallen. It is remarkable that every person in the lower town was \
+saved, although the greater part of their furniture was carried away.
+A public meeting was held on the following day, at which it was resolved to open a subscription \
+for the relief of the sufferers. The farmers of the neighbourhood sent wagons of bread and \
+blankets, and the carpenters offered their labour without charge. Within a month the breach had \
+been closed with stakes and clay, and the business of the port went forward as before.
 The committee afterwards published an account of the money which had passed through their hands. \
 They observed that the bank had been neglected for many years, and recommended that a surveyor \
 should examine it every autumn and report upon its condition. This advice has been followed ever \
 since, and the present work is believed to be considerably stronger than the old.
-The visitor who wishes to judge for himself should walk along the summit in the evening, when the \
-boats are coming home. He will find the path rough in places, but the prospect of the town and of \
-the distant hills will amply repay him for his trouble."""
+The visitor who wishes to judge for himself should walk along the summit in the evening, when \
+the boats are coming home. He will find the path rough in places, but the prospect of the town \
+and of the distant hills will amply repay him for his trouble."""
 
 
 def set_type(text: str) -> tuple[Image.Image, int]:

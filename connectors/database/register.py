@@ -48,7 +48,8 @@ def register(connection: Connection, scans: Mapping[Scan, Path]) -> None:
         if earlier is None:
             _add(connection, scan, place)
         else:
-            touched.add(connection.scalar(select(files.c.document_key).filter_by(key=earlier)))
+            former = select(files.c.document_key).filter_by(key=earlier)
+            touched.add(connection.execute(former).scalar_one())
             connection.execute(
                 update(files).filter_by(key=earlier).values(superseded=False, **place)
             )
@@ -115,9 +116,8 @@ def _document(connection: Connection, scan: Scan, source: Path, earlier: int | N
         if connection.scalar(select(documents.c.key).filter_by(name=name)) in (None, moved)
     )
     change = insert(documents) if moved is None else update(documents).filter_by(key=moved)
-    return connection.execute(
-        change.values(name=name, location=str(location)).returning(documents.c.key)
-    ).scalar_one()
+    placed = change.values(name=name, location=str(location)).returning(documents.c.key)
+    return int(connection.execute(placed).scalar_one())
 
 
 def _names(location: Path, source: Path) -> Iterable[str]:

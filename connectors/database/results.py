@@ -142,7 +142,8 @@ def save_description(connection: Connection, crop: str, found: Description, mode
 def load_texts(connection: Connection, ref: PageRef) -> tuple[str | None, str, str]:
     """The transcription, the raw text and the reading."""
     query = select(pages.c.transcription, pages.c.raw_text, pages.c.text).filter_by(key=ref.key)
-    return connection.execute(query).tuples().one()
+    transcription, raw_text, text = connection.execute(query).one()
+    return transcription, raw_text, text
 
 
 def finish(connection: Connection, ref: PageRef, score: Score | None) -> None:
@@ -176,7 +177,7 @@ def _update(connection: Connection, ref: PageRef, **values: object) -> None:
 
 
 def _edges(box: Box | None) -> dict[str, int | None]:
-    return {edge: box and getattr(box, edge) for edge in BOX}
+    return {edge: getattr(box, edge, None) for edge in BOX}
 
 
 def _box(row: Row[Any]) -> Box | None:

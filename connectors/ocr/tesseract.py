@@ -77,8 +77,8 @@ def find_tesseract(language: str, timeout_seconds: int) -> Tesseract:
     for name in language.split("+"):
         if name not in installed:
             raise SetupError(
-                f"Tesseract has no data for '{name}'. Install tesseract-ocr-{name.replace('_', '-')}"
-                f", or choose from: {', '.join(installed)}."
+                f"Tesseract has no data for '{name}'. "
+                f"Install tesseract-ocr-{name.replace('_', '-')}, or choose from: {', '.join(installed)}."
             )
     return Tesseract(f"tesseract {version}", language, timeout_seconds)
 

@@ -11,9 +11,8 @@ from natsort import natsort_keygen, ns
 from connectors.database.engine import DATABASE_NAME
 from connectors.sources.transcriptions import TRANSCRIPTION_SUFFIXES
 
-SCAN_SUFFIXES = frozenset(
-    [".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".jp2", ".j2k", ".png", ".webp", ".bmp", ".gif", ".pbm", ".pgm", ".ppm", ".pnm"]
-)
+SCAN_SUFFIXES = {".pdf", ".tif", ".tiff", ".jpg", ".jpeg", ".jp2", ".j2k", ".png", ".webp"}
+SCAN_SUFFIXES |= {".bmp", ".gif", ".pbm", ".pgm", ".ppm", ".pnm"}
 
 natural_order = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
 

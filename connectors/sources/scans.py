@@ -35,6 +35,10 @@ def stamp_of(path: Path) -> str | None:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
 def examine(path: Path) -> Scan:
     storable = str(path).encode(errors="surrogateescape").decode(errors="backslashreplace")
     if storable != str(path):

@@ -60,9 +60,7 @@ def process(sources: Sequence[Path], settings: Settings, *, retry_failed: bool =
         say("Nothing new to process.")
     for language, count in result.languages.items():
         if language != settings.language:
-            say(
-                f"{count} page(s) stay as first read, in '{language}'. A new --archive rereads them."
-            )
+            say(f"{count} page(s) stay as read in '{language}'. A new --archive rereads them.")
     show(summary.totals(result))
     return len(result.failures)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Any
 
 import torch
@@ -16,6 +17,7 @@ from lown_dsl.checkpoint import open_checkpoint
 # Asked for detail or for a caption, a model this small invents names and dates.
 PROMPT = "Describe this picture briefly."
 LENGTH = 48
+PICTURES_PER_BATCH = 4
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,12 @@ class CompactCaptioner:
             processor.tokenizer.padding_side = "left"
             return cls(network, processor, checkpoint.label, length or LENGTH)
 
-    @torch.inference_mode()
     def describe(self, pictures: Sequence[Picture]) -> list[Description]:
+        batches = batched(pictures, PICTURES_PER_BATCH)
+        return [description for batch in batches for description in self._describe(batch)]
+
+    @torch.inference_mode()
+    def _describe(self, pictures: Sequence[Picture]) -> list[Description]:
         inputs = self.processor(
             text=[self._chat(picture.prompt or PROMPT) for picture in pictures],
             images=[[picture.image.convert("RGB")] for picture in pictures],

@@ -16,7 +16,7 @@ def strokes(image: Image.Image) -> NDArray[np.bool_]:
     """Where a reduced copy of the page has sharp contrast. Shadows and flat borders have none."""
     grey = image.convert("L").reduce(max(max(image.size) // _LONG_SIDE, 1))
     lightest = np.asarray(grey.filter(ImageFilter.MaxFilter(3)))
-    return np.greater(lightest - np.asarray(grey), _CONTRAST)  # [rows, columns]
+    return np.asarray(lightest - np.asarray(grey) > _CONTRAST)  # [rows, columns]
 
 
 def is_unmarked(image: Image.Image) -> bool:

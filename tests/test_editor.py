@@ -28,8 +28,8 @@ def repaired(editor, text):
             "They spoke of the govern-\nment of the day.",
         ),
         (
-            "He was the master ofthe ship at that time.",
-            "He was the master of the ship at that time.",
+            "He was the master commandingthe ship at that time.",
+            "He was the master commanding the ship at that time.",
         ),
         ("The report was pub lished in the spring.", "The report was published in the spring."),
         ("It is sheltered by a Jong bank of sand.", "It is sheltered by a long bank of sand."),

@@ -20,7 +20,7 @@ PARAGRAPHS = st.lists(st.lists(WORDS, min_size=1, max_size=3), max_size=3)
 def test_hocr_gives_words_lines_and_paragraphs(paragraphs, line_class):
     def line(words):
         spans = "".join(
-            f"<span class='ocrx_word' title='bbox 1 2 3 4; x_wconf 93'><em>{escape(word)}</em></span>"
+            f"<span class='ocrx_word' title='bbox 1 2 3 4; x_wconf 93'><b>{escape(word)}</b></span>"
             for word in [*words, " "]
         )
         return f"<span class='{line_class}'>{spans}</span>"

@@ -64,10 +64,11 @@ def test_fixed_and_broken_words_are_counted_apart():
 
 
 def test_words_that_repair_did_not_touch_are_not_broken_by_swapped_columns():
-    result = score("a b c d e f g h", "x y g h a b c z", "e f g h a b c z")
-    swapped = score("a b c d e f g h i", "x y z h i a b c d", "e f g h i a b c d")
-    assert (result.broken, swapped.broken) == (0, 0)
-    assert swapped.words.hits > swapped.raw_words.hits > 0
+    # The raw text aligns best on its `a` column, and the repaired text on its `b` column.
+    page = "z z z z {} b4 b5 a1 a2 a3 a4 z z z z z"
+    result = score("a1 a2 a3 a4 b1 b2 b3 b4 b5", page.format("x x x"), page.format("b1 b2 b3"))
+    assert (result.raw_words.hits, result.words.hits) == (4, 5)
+    assert (result.fixed, result.broken) == (3, 0)
 
 
 def test_dropped_words_are_broken():

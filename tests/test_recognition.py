@@ -25,12 +25,19 @@ def read(archive):
 
 @pytest.mark.parametrize(
     "name",
-    ["exif3.jpg", "exif6.jpg", "exif8.jpg", "cmyk.tif", "gray16.tif", "ink_on_transparent.png"],
+    ["exif3.jpg", "exif6.jpg", "exif8.jpg", "cmyk.tif", "gray16.tif"],
 )
 def test_a_page_is_read_however_its_image_is_stored(data, read, name):
     text = read(data / f"formats/derived/page_{name}").page.text
     truth = (data / "formats/derived/page.gt.txt").read_text()
     assert score_page(truth, text, text).words.rate < 0.2
+
+
+def test_ink_on_a_transparent_ground_lands_on_white(tmp_path):
+    image = Image.new("RGBA", (2, 1))
+    image.putpixel((0, 0), (0, 0, 0, 255))
+    image.save(tmp_path / "a.png")
+    assert np.asarray(decode_page(tmp_path / "a.png").convert("L")).tolist() == [[0, 255]]
 
 
 def test_each_page_of_a_tiff_is_its_own(data, read):

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from connectors.formats.text import read_text
+from lown_dsl.document import Page, reading
 from lown_dsl.errors import InputError
+from lown_dsl.repair import Repair
 
 RAW, TRUTH, OUTPUT = "ocr_hypothesis", "ground_truth", "ocr_postcorrection_output"
 
@@ -75,6 +77,11 @@ def record_lines(path: Path) -> Iterator[tuple[str, str]]:
 
 def read_records(path: Path) -> list[Record]:
     return [Record.parse(line, place) for line, place in record_lines(path)]
+
+
+def output_text(page: Page, repair: Repair) -> str:
+    """The reading in this format's notation. A text that the editor left alone stays as it came."""
+    return page.text if repair.abstention else with_soft_hyphens(reading(page, repair.edits).text)
 
 
 def with_soft_hyphens(text: str) -> str:

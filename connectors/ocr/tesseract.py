@@ -78,7 +78,8 @@ def find_tesseract(language: str, timeout_seconds: int) -> Tesseract:
         if name not in installed:
             raise SetupError(
                 f"Tesseract has no data for '{name}'. "
-                f"Install tesseract-ocr-{name.replace('_', '-')}, or choose from: {', '.join(installed)}."
+                f"Install tesseract-ocr-{name.replace('_', '-')}, or choose from: "
+                f"{', '.join(installed)}."
             )
     return Tesseract(f"tesseract {version}", language, timeout_seconds)
 

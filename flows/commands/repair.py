@@ -13,7 +13,7 @@ from flows.console import progress_bar, say
 from flows.settings import Settings
 from lown_dsl.document import EditState, Page, reading
 from lown_dsl.errors import InputError, UsageError
-from lown_dsl.repair import Editor, load_editor
+from lown_dsl.repair import Editor, Repair, load_editor
 
 _MARKUP = (".xml", ".alto", ".hocr", ".html", ".xhtml")
 
@@ -55,9 +55,8 @@ class _Job:
         pages = read_text(path, verbatim=True).split("\f")
         with progress_bar("Repairing", len(pages), "pages") as advance:
             for index, text in enumerate(pages):
-                pages[index], _ = self._repair(
-                    Page.from_text(text, self._settings.language), index + 1
-                )
+                page = Page.from_text(text, self._settings.language)
+                pages[index] = reading(page, self._repair(page, index + 1).edits).text
                 advance()
         return "\f".join(pages)
 
@@ -78,14 +77,12 @@ class _Job:
 
     def _repair_record(self, record: hipe.Record) -> str:
         page = Page.from_text(record.text(hipe.RAW), record.language or self._settings.language)
-        text, was_edited = self._repair(page, record.document_id)
-        text = hipe.with_soft_hyphens(text) if was_edited else text
+        text = hipe.output_text(page, self._repair(page, record.document_id))
         return record.line_with_output(text, f"lown-dsl {self._editor.label}")
 
-    def _repair(self, page: Page, name: str | int) -> tuple[str, bool]:
-        """The reading, and whether the editor took the text on."""
+    def _repair(self, page: Page, name: str | int) -> Repair:
         [repair] = self._editor.repair([page])
         self.ledger += [{"text": name, **asdict(edit)} for edit in repair.edits]
         if repair.abstention:
             self.abstentions[repair.abstention] += 1
-        return reading(page, repair.edits).text, repair.abstention is None
+        return repair

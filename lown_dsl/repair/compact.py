@@ -23,6 +23,8 @@ PRIOR_SHARE = 0.03
 # A word that Tesseract is sure of is this many times likelier to be right.
 SURE_READING = 0.9
 SURE_READING_ODDS = 10.0
+# Context can favour a rival, but not a real word of several tokens: `boars` would lose to `bears`.
+UNSEEN_WORD_ODDS = 20.0
 # Of the terms around a word, the share that must be common English for context to mean anything.
 LEGIBLE_SHARE = 0.55
 NEIGHBOURS = 12
@@ -80,6 +82,8 @@ class CompactEditor:
         word = page.words[bisect_right(page.offsets, term.start) - 1]
         if (word.confidence or 0) >= SURE_READING:
             raw *= SURE_READING_ODDS
+        if not fits[0] and self._lexicon.is_candidate(term.word.lower()):
+            raw *= UNSEEN_WORD_ODDS
         winner = 1 + rivals.index(max(rivals))
         best = _cased(doubt.options[winner].word, term.word, fits[winner])
         confidence = max(rivals) / (raw + sum(rivals))
@@ -98,12 +102,13 @@ class CompactEditor:
         if printed.replace(" ", "") == read:
             return None
         alike = looks_alike(printed, read)
+        sounds_alike = read.translate(_SOUND_ALIKE) == printed.translate(_SOUND_ALIKE)
         if raw[0].isupper():
-            return None if alike and self._lexicon.is_common(printed) else "may be a name"
+            variant = sounds_alike and len(read) > 4  # `Potterson` beside `Patterson`
+            sure = alike and self._lexicon.is_common(printed) and not variant
+            return None if sure else "may be a name"
         # Old spellings differ in length or in letters that sound alike: `publick`, `indorsed`.
-        no_spelling = len(read) == len(printed) and read.translate(
-            _SOUND_ALIKE
-        ) != printed.translate(_SOUND_ALIKE)
+        no_spelling = len(read) == len(printed) and not sounds_alike
         if alike or (no_spelling and not self._lexicon.frequency(read)):
             return None
         return "may be spelled as printed"

@@ -25,7 +25,7 @@ _LOOKALIKES = {
     OCCASIONAL: (
         "a:n,u,s,o,e b:h,6,l c:r,t d:cl,il,tl,ol,a e:a,s,u,r f:t,l,i,r,s g:q,z,y,9,s "
         "h:n,k,ii,ti,lt,l,il,ri,lr,tt i:t,j,r k:h,lc,b,x l:t,f,j m:n,tn,nn,ru,iu,ui,ra,ii,ir,ri "
-        "n:a,ri,ii,m,r,o,h,ti,it,i o:e,a,u,n,d p:y,o,n,f q:g,o r:i,t,n,f,v,c s:e,b,i,l,t "
+        "n:a,ri,ii,m,r,o,h,ti,it,i o:e,a,u,n,d p:y,n,f q:g,o r:i,t,n,f,v,c s:e,b,i,l,t "
         "t:i,f,r,c u:a,ii,v,o,ti,ri v:y,r,u w:v,vi,iv,av,vr,m,yv x:z,k y:v,j,r,g z:x "
         "in:m,iu rn:m ri:n,ii li:h,u ll:u,h,n il:d,u,h cl:d fi:h,n,f,ti fl:f,h ff:f,tt,fl "
         "ni:m it:n ti:n,h ct:d,ft st:ft,d j:i,l"

@@ -27,8 +27,6 @@ REPEAT_BONUS = 2.0
 # Anything else is taken as printed: apostrophes mark dialect, stops mark abbreviations, and
 # accents, long s and ligatures belong to the edition.
 _EDITABLE = re.compile(rf"[a-z0-9!|\[\]{{}}<>^£$%*]{{2,{LONGEST_WORD}}}")
-# The encoder learned from modern text and would put `will` for `wilt` in any context.
-_ARCHAIC = re.compile(r"thou|thee|thy|thine|ye|wilt|shalt|hast|hath|dost|doth|wast|wert|ere|nay")
 _NUMBER = re.compile(r"\d+(?:st|nd|rd|th|[a-z])?|\D?\d\d.*|.*\d\d\D?")
 _RUNS_ON = re.compile(rf"\w[{HYPHENS}][^\w\n]*\n\W*$")  # a speck may lie between the halves
 _STRAY_SEAM = re.compile(r"-| |- |[^\S\n]*\n[^\S\n]*")
@@ -130,9 +128,7 @@ class DoubtFinder:
 
 
 def _is_editable(word: str) -> bool:
-    return bool(_EDITABLE.fullmatch(word)) and not (
-        _NUMBER.fullmatch(word) or _ARCHAIC.fullmatch(word)
-    )
+    return bool(_EDITABLE.fullmatch(word)) and not _NUMBER.fullmatch(word)
 
 
 def _is_fragment(text: str, term: Term) -> bool:

@@ -31,8 +31,13 @@ def percent(share: float | None) -> str:
 
 
 @contextmanager
-def progress_bar(title: str, total: int, unit: str) -> Iterator[Callable[[], None]]:
-    """A bar with the time left, or a line now and then in a log. Call it after each item."""
+def progress_bar(
+    title: str, total: int, unit: str, *, brief: bool = False
+) -> Iterator[Callable[[], None]]:
+    """A bar with the time left, or a line now and then in a log. Call it after each item.
+
+    A `brief` one leaves no trace if it ends quickly.
+    """
     from rich import progress
 
     bar = progress.Progress(
@@ -45,6 +50,7 @@ def progress_bar(title: str, total: int, unit: str) -> Iterator[Callable[[], Non
         progress.TimeRemainingColumn(),
         "left",
         console=_stderr,
+        transient=brief,
         speed_estimate_period=600,
         disable=not (total and _stderr.is_interactive),
     )
@@ -55,7 +61,8 @@ def progress_bar(title: str, total: int, unit: str) -> Iterator[Callable[[], Non
     def advance() -> None:
         nonlocal logged
         bar.advance(task.id)
-        if bar.disable and (task.finished or time.monotonic() - logged > LOG_EVERY_SECONDS):
+        due = (task.finished and not brief) or time.monotonic() - logged > LOG_EVERY_SECONDS
+        if due and bar.disable:
             logged = time.monotonic()
             left = f", about {task.time_remaining:.0f} s left" if task.time_remaining else ""
             say(f"{title}: {task.completed:.0f}/{total} {unit}, {task.elapsed:.0f} s gone{left}")

@@ -24,7 +24,7 @@ def take_in(database: Engine, sources: Sequence[Path], workers: int) -> list[str
         touched = [path for path in found.scans if stamps.get(str(path)) != (stamp_of(path) or "")]
         scans = {}
         with (
-            progress_bar("Examining", len(touched), "files") as advance,
+            progress_bar("Examining", len(touched), "files", brief=True) as advance,
             ThreadPoolExecutor(workers) as pool,
         ):
             for path, scan in zip(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from connectors.database.engine import DATABASE_NAME
-from connectors.database.overview import Overview, Quality
+from connectors.database.overview import POOR_CONFIDENCE, Overview, Quality
 from flows.console import percent
 from flows.settings import DEFAULT_ARCHIVE
 
@@ -17,8 +17,13 @@ _STATUSES = ("done", "blank", "failed", "pending")
 def totals(state: Overview) -> str:
     pages = ", ".join(f"{state.pages[each]} {each}" for each in _STATUSES)
     edits = ", ".join(f"{count} {name}" for name, count in state.edits.items() if count)
-    lines = [
-        f"Pages    {sum(state.pages.values())} received: {pages}",
+    lines = [f"Pages    {sum(state.pages.values())} received: {pages}"]
+    if state.pages_poorly_read:
+        lines.append(
+            f"         {state.pages_poorly_read} read poorly (confidence under {POOR_CONFIDENCE}): "
+            "check their language and which way up they are"
+        )
+    lines += [
         f"Edits    {edits or 'none'}",
         *(
             f"         {count} page(s) left alone: {why}"

@@ -62,7 +62,7 @@ class Lown:
             name: value
             for name, value in os.environ.items()
             if not name.startswith(("LOWN_", "PREFECT_"))
-        } | {"PREFECT_HOME": str(folder / "prefect-home")}
+        } | {"PREFECT_HOME": str(folder / "prefect-home"), "TMPDIR": str(folder.parent)}
 
     def start(self, *arguments, **variables):
         return subprocess.Popen(

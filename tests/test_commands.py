@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -141,3 +143,17 @@ def test_the_manual_names_every_command_and_option():
     for name, command in get_command(app).commands.items():
         options = [each for option in command.params for each in option.opts if each[0] == "-"]
         assert [each for each in (f"lown {name}", *options) if each not in manual] == []
+
+
+def test_prefect_sees_its_telemetry_switched_off(lown):
+    program = (
+        "from flows.environment import prepare_environment; prepare_environment()\n"
+        "from prefect.settings import get_current_settings as now\n"
+        "print(now().server.analytics_enabled, now().cloud.enable_orchestration_telemetry,"
+        " now().telemetry.enable_resource_metrics)"
+    )
+    environment = lown.environment | {"PREFECT_SERVER_ANALYTICS_ENABLED": "true"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], env=environment).split()
+        == [b"False"] * 3
+    )

@@ -100,7 +100,8 @@ def test_an_oversized_page_is_refused(tmp_path, monkeypatch, name):
 
 
 @pytest.mark.parametrize(
-    ("code", "reason"), [("kill -SEGV $$", "status -11"), ("exec sleep 30", "over 1 s")]
+    ("code", "reason"),
+    [("kill -SEGV $$", "status -11"), ("exec sleep 30", "over 1 s"), ("exit 0", "no output")],
 )
 def test_a_crash_or_hang_of_tesseract_fails_the_page(
     box, monkeypatch, fake_tesseract, code, reason

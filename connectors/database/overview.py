@@ -9,6 +9,8 @@ from connectors.database.scope import Scope
 from connectors.database.tables import Status, documents, edits, figures, files, pages, scores
 from lown_dsl.document import EditState
 
+POOR_CONFIDENCE = 0.6
+
 _PAGES = pages.join(files)
 
 
@@ -39,6 +41,7 @@ class Overview:
     pages: dict[str, int]  # by status
     documents: dict[str, dict[str, int]]  # by name, then status
     languages: dict[str, int]
+    pages_poorly_read: int
     pages_unrepaired: int
     abstentions: dict[str, int]  # by reason
     edits: dict[str, int]  # by state
@@ -78,6 +81,9 @@ def overview(connection: Connection, scope: Scope) -> Overview:
         pages=dict(totals),
         documents=by_document,
         languages=tally(pages.c.language),
+        pages_poorly_read=number(
+            _PAGES, pages.c.status == Status.DONE, pages.c.confidence < POOR_CONFIDENCE
+        ),
         pages_unrepaired=number(
             _PAGES, pages.c.status == Status.DONE, pages.c.repair_model.is_(None)
         ),

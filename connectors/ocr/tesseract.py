@@ -51,6 +51,8 @@ class Tesseract:
                 f"Tesseract stopped with status {error.status} ({error.message[-200:]}). "
                 "Check the image, then run again with --retry-failed."
             ) from error
+        except FileNotFoundError as error:
+            raise InputError("Tesseract wrote no output. Run again with --retry-failed.") from error
         except RuntimeError as error:  # how pytesseract reports a timeout
             raise InputError(
                 f"Tesseract took over {self.timeout_seconds} s. "

@@ -1,6 +1,7 @@
 """A scan file of any kind: its identity, its page count and its pixels."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,10 +40,14 @@ def size_of(path: Path) -> int:
     return path.stat().st_size if path.is_file() else 0
 
 
+def storable(path: Path) -> Path:
+    """The path with any bytes that are not UTF-8 spelled out, since SQL takes only text."""
+    return Path(os.fsencode(path).decode(errors="backslashreplace"))
+
+
 def examine(path: Path) -> Scan:
-    storable = str(path).encode(errors="surrogateescape").decode(errors="backslashreplace")
-    if storable != str(path):
-        return Scan(Path(storable), problem="The name is not valid UTF-8. Rename the file.")
+    if storable(path) != path:
+        return Scan(storable(path), problem="The name is not valid UTF-8. Rename the file.")
     stamp = stamp_of(path)
     try:
         if path.is_fifo():

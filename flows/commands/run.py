@@ -14,6 +14,7 @@ from connectors.database.overview import overview
 from connectors.database.pending import pages_needing
 from connectors.database.scope import Scope, under
 from connectors.ocr.tesseract import find_tesseract
+from connectors.sources.scans import storable
 from flows import summary
 from flows.console import say, show
 from flows.intake import take_in
@@ -38,6 +39,8 @@ def process(sources: Sequence[Path], settings: Settings, *, retry_failed: bool =
     ]
     if settings.archive in sources:
         raise UsageError(f"{settings.archive} is a source. Choose another --archive folder.")
+    if misnamed := [storable(each) for each in sources if storable(each) != each]:
+        raise UsageError(f"The name {misnamed[0]} is not valid UTF-8. Rename it.")
     find_tesseract(settings.language, settings.ocr_timeout)
     scope = under(sources)
     with _sole_use(settings.archive), open_database(settings.archive) as database:

@@ -5,6 +5,7 @@ import os
 import signal
 import time
 from contextlib import suppress
+from pathlib import Path
 from unittest.mock import patch
 
 import psutil
@@ -60,6 +61,10 @@ def test_the_demo_repairs_describes_and_scores(lown):
     assert lown.sql("SELECT wmer, repair_model FROM v_pages WHERE status = 'blank'") == [
         (None, None)
     ]
+
+    manual = (Path(__file__).parents[1] / "docs/database.md").read_text()
+    queries = manual.split("```sql")[1].split(";")[:-1]
+    assert [bool(lown.sql(query)) for query in queries] == [False, True, True, True]
 
     history = "archive/prefect/prefect.db"
     assert lown.sql("SELECT state_name FROM flow_run", history) == [("Completed",)]

@@ -15,6 +15,9 @@ from rapidfuzz.distance import Levenshtein
 from lown_dsl.document import LINE_END_HYPHEN
 
 BOOTSTRAP_SAMPLES = 10_000
+# Beyond this length a text is aligned in a widening band, which is many times faster. It finds as
+# few errors, but can break a tie differently from the official scorer.
+LONG_TEXT = 50_000
 
 # The last two are how the competition's transcriptions mark a word that runs on to the next line.
 _EQUIVALENTS = {
@@ -153,7 +156,7 @@ def summarise(scores: Sequence[Score]) -> Summary:
 
 def _align(truth: Sequence[str], text: Sequence[str]) -> tuple[Counts, dict[int, int]]:
     """The counts of the cheapest alignment, and its hits: places in `truth` to places in `text`."""
-    operations = Levenshtein.editops(truth, text)
+    operations = Levenshtein.editops(truth, text, score_hint=64 if len(truth) > LONG_TEXT else None)
     kinds = Counter(operation.tag for operation in operations)
     hits = {
         block.a + step: block.b + step

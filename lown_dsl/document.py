@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -108,6 +109,10 @@ class Page:
         """Where each word starts in `text`, and lastly the length of `text`."""
         lengths = (len(word.text) + len(word.gap) for word in self.words)
         return list(accumulate(lengths, initial=len(self.indent)))
+
+    def position_at(self, offset: int) -> int:
+        """Which word a place in `text` belongs to."""
+        return bisect_right(self.offsets, offset) - 1
 
     @cached_property
     def lines(self) -> list[Line]:

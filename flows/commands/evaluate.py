@@ -6,8 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from connectors.formats import hipe
-from connectors.formats.layout_xml import read_page_texts
-from connectors.formats.text import read_text, split_pages
+from connectors.formats.page_texts import read_pages, read_pages_matching
 from flows.console import percent, say, show
 from lown_dsl.errors import InputError, UsageError
 from lown_dsl.metrics import Score, Summary, score, score_page, summarise
@@ -55,19 +54,9 @@ def _score_records(truth: Path, output: Path) -> list[Score]:
 
 
 def _score_pages(truth: Path, output: Path, raw: Path | None) -> list[Score]:
-    def pages_of(path: Path, expected: int | None = None) -> list[str]:
-        is_xml = path.suffix.lower() == ".xml"
-        pages = read_page_texts(path) if is_xml else split_pages(read_text(path), expected)
-        if expected not in (None, len(pages)):
-            raise InputError(
-                f"{path} has {len(pages)} page(s) but {truth} has {expected}. "
-                "Put one form feed between each page and the next."
-            )
-        return pages
-
-    truths = pages_of(truth)
-    outputs = pages_of(output, len(truths))
-    raws = pages_of(raw, len(truths)) if raw else outputs
+    truths = read_pages(truth)
+    outputs = read_pages_matching(output, str(truth), len(truths))
+    raws = read_pages_matching(raw, str(truth), len(truths)) if raw else outputs
     return [
         score_page(*page) for page in zip(truths, raws, outputs, strict=True) if page[0].strip()
     ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -24,19 +23,15 @@ def edits_from_changes(page: Page, changes: Iterable[Change], model: str) -> tup
     """One edit for each run of words that the changes touch. The changes do not overlap."""
     groups: list[list[Change]] = []
     for change in sorted(changes, key=lambda change: change.start):
-        if groups and _word_at(page, change.start) == _word_at(page, groups[-1][-1].stop - 1):
+        if groups and page.position_at(change.start) == page.position_at(groups[-1][-1].stop - 1):
             groups[-1].append(change)
         else:
             groups.append([change])
     return tuple(_edit(page, group, model) for group in groups)
 
 
-def _word_at(page: Page, offset: int) -> int:
-    return bisect_right(page.offsets, offset) - 1
-
-
 def _edit(page: Page, changes: Sequence[Change], model: str) -> Edit:
-    start, stop = _word_at(page, changes[0].start), _word_at(page, changes[-1].stop - 1) + 1
+    start, stop = page.position_at(changes[0].start), page.position_at(changes[-1].stop - 1) + 1
     raw = text_of(page.words[start:stop])
     pieces, done = [], page.offsets[start]
     for change in changes:

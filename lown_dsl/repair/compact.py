@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from lown_dsl.document import Page
@@ -79,7 +79,7 @@ class CompactEditor:
         """Bayes' rule over the options: the fit in context times the chance of the misreading."""
         term = doubt.term
         raw, *rivals = map(_weight, doubt.options, fits)
-        word = page.words[bisect_right(page.offsets, term.start) - 1]
+        word = page.words[page.position_at(term.start)]
         if (word.confidence or 0) >= SURE_READING:
             raw *= SURE_READING_ODDS
         if not fits[0] and self._lexicon.is_candidate(term.word.lower()):

@@ -30,7 +30,7 @@ _WEIGHTY = {
 
 
 def reason_to_ask(raw: str, repaired: str) -> str | None:
-    """Why a person should decide this change: if wrong, it would alter a fact and look right."""
+    """Why a person should decide this change: if wrong, it would mislead and look right."""
     if _DIGIT_AT_EDGE.search(raw) or any(map(_ROMAN_NUMERAL.search, (raw, repaired))):
         return "changes a number"
     if _OLD_OR_DIALECT.fullmatch(raw.lower()):
